@@ -1,11 +1,13 @@
 """One classifier in one round: what self-training has once and co-training twice."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..numerics.arrays import UNLABELED, Floats, Ints, Matrix, keep_labels
+from ..numerics.built_in import predictor
 from ..numerics.columns import Columns
 from ..numerics.training import Learner, Train, probabilities, trainer
 from .learners import default_learner
@@ -34,19 +36,18 @@ class View:
     classes: Ints
     learner: Learner
     fit: Train
+    predict: Callable[[Learner], Floats]  # a classifier's probabilities for every row
 
     @classmethod
     def of(cls, given: ArrayLike, X: Matrix, classes: Ints, learner: Learner | None) -> "View":
         learner = default_learner(X) if learner is None else learner
-        return cls(X, Columns.of(given), classes, learner, trainer(learner, X))
+        fit, predict = trainer(learner, X), predictor(X, classes)
+        return cls(X, Columns.of(given), classes, learner, fit, predict)
 
     def train(self, known: Ints, weights: Floats | None = None) -> Learner:
         """A new classifier, fit to the rows that have a label or a pseudo-label."""
         L = np.flatnonzero(known != UNLABELED)
         return self.fit(L, self.classes[known[L]], None if weights is None else weights[L])
-
-    def predict(self, f: Learner) -> Floats:
-        return probabilities(f, self.X, self.classes)
 
     def record(self, state: tuple, y: Ints, before: Round | None, stop: StopReason | None) -> Round:
         f, p, known = state

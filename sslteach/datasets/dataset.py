@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from textwrap import fill
 from typing import Any
 
@@ -25,7 +26,7 @@ def error_rate(labels: ArrayLike, truth: ArrayLike) -> float:
             f"truth holds -1 in row {np.argmax(truth == UNLABELED)}, which means unlabeled and "
             "is not a class. Compare with the true labels, not with y."
         )
-    return float(np.mean(labels != truth))
+    return int(np.count_nonzero(labels != truth)) / truth.size
 
 
 def _private(value: Any) -> Any:
@@ -99,14 +100,19 @@ class Dataset(Record):
         """The data as a student would have it: nothing is known but y."""
         return replace(self, truth=self.y)
 
-    def error(self, labels: Ints) -> float:
-        """The share of the `scored` rows that `labels` gets wrong or leaves unreached."""
+    @cached_property
+    def _answer_key(self) -> tuple[Mask, Ints]:
         if self.unlabeled.any() and not self.scored.any():
             raise ValueError(
                 "Nobody knows the classes of the unlabeled rows, so there is no error to measure. "
                 "compare(data) holds some labels out, and scores the methods on those."
             )
-        return error_rate(np.asarray(labels)[self.scored], self.truth[self.scored])
+        return self.scored, self.truth[self.scored]
+
+    def error(self, labels: Ints) -> float:
+        """The share of the `scored` rows that `labels` gets wrong or leaves unreached."""
+        rows, truth = self._answer_key
+        return error_rate(np.asarray(labels)[rows], truth)
 
     def __repr__(self) -> str:
         m = int(self.unlabeled.sum())

@@ -169,7 +169,7 @@ class Explorer(AnyWidget):
                 answer = self._projector.answer(View(**request["view"]), request["steps"])
             else:
                 answer = self._look_at(View(**request["view"]), request["steps"])
-            self.send({"id": request["id"], "answer": json.dumps(answer)})
+            self.send({"id": request["id"], "answer": json.dumps(answer, separators=(",", ":"))})
 
     def close(self) -> None:
         """Free the widget, its run and its figures."""

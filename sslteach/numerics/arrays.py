@@ -22,7 +22,7 @@ BLOCK_VALUES = 2**16
 
 def read_only(array: NDArray) -> NDArray:
     """Lock `array` in place, and return it."""
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from copy import copy
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import UNLABELED, Floats, Ints, Matrix, one_hot, softmax, take_rows
+from .arrays import UNLABELED, Floats, Ints, Matrix, one_hot, read_only, softmax, take_rows
 from .checks import check_labels, check_weights
-from .training import Train
+from .training import Train, probabilities
 
 
 class Trainable:
@@ -49,8 +50,8 @@ class BuiltIn(Trainable):
 
         def train(rows: Ints, y: Ints, weights: Floats | None) -> Any:
             fitted = copy(self)
-            fitted.classes_, y = check_labels(y, len(rows))
-            p = one_hot(y, len(fitted.classes_))
+            fitted.classes_ = read_only(np.unique(y))
+            p = one_hot(fitted.classes_.searchsorted(y), len(fitted.classes_))
             if weights is not None:
                 p *= weights[:, None]
             fitted.model_, fitted._convert = fit(take_rows(points, rows), p), convert
@@ -67,3 +68,16 @@ class BuiltIn(Trainable):
     def predict_log_proba(self, X: ArrayLike) -> Floats:
         scores = self._log_scores(X)
         return scores - softmax(scores)[1][:, None]
+
+
+def predictor(X: Matrix, classes: Ints) -> Callable[[Any], Floats]:
+    """`probabilities` on X, for round after round. Built-in learners check and convert X once."""
+    converted = lru_cache(1)(lambda convert: convert(X))
+
+    def predict(fitted: Any) -> Floats:
+        if isinstance(fitted, BuiltIn):
+            convert, fitted = fitted._convert, copy(fitted)  # so that no step keeps X
+            fitted._convert = lambda rows: converted(convert) if rows is X else convert(rows)
+        return probabilities(fitted, X, classes)
+
+    return predict

@@ -1,8 +1,8 @@
 """Panels that follow a number through the run, as far as the current step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
-from itertools import cycle
+from itertools import chain, cycle
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,6 +14,7 @@ from .style import AMBER, COLORS, GRAY, GREEN, INK, PALE, PURPLE, line, plain
 LONG_RUN = 150  # steps; a longer run gets a logarithmic axis
 CORNERS = 32  # of a curve through more steps than the slider has stops; each costs a measurement
 AXIS_ENDS = (1, 8, 15, 25, 40, 75, LONG_RUN, 1000)
+ERROR_TOPS = (15, 30, 60, 105)
 RIVAL_COLORS = (PURPLE, AMBER, GREEN, *COLORS[5:])
 
 
@@ -95,6 +96,17 @@ def _percent_wrong(scene: Scene) -> float:
     return 100 * scene.error
 
 
+def _error_top(errors: Iterable[float]) -> int:
+    """One of a few scales, so that runs compare. Once the tallest is needed, no more is measured."""
+    top = ERROR_TOPS[0]
+    for error in errors:
+        if error >= top:
+            top = next(each for each in ERROR_TOPS if error < each)
+        if top == ERROR_TOPS[-1]:
+            break
+    return top
+
+
 def error_curve(ax: Axes, scene: Scene) -> None:
     """The error on the unlabeled points, between the labels-only baseline and all labels."""
     run = scene.run
@@ -102,9 +114,8 @@ def error_curve(ax: Axes, scene: Scene) -> None:
         (name, partial(contender.measure, _percent_wrong), color)
         for name, contender, color in _contenders(run)
     ]
-    errors = [value_at(t) for _, value_at, _ in lines for t in _plotted(run.last)]
-    highest = max(100 * run.baseline_error, getattr(run, "error_top", 0), *errors)
-    top = next(top for top in (15, 30, 60, 105) if highest < top)  # a few scales, to compare runs
+    errors = (value_at(t) for _, value_at, _ in lines for t in _plotted(run.last))
+    top = _error_top(chain([100 * run.baseline_error, getattr(run, "error_top", 0)], errors))
     step_axis(ax, scene, "error (%)", (-top / 30, top))
     ends = 0, axis_end(run)
     line(

@@ -1,9 +1,11 @@
 """Turns a scene into display lists quickly, by recording only what changed inside the axes."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Ticker
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
@@ -23,16 +25,23 @@ def _marks(ax: Axes) -> list:
     return [*ax.images, *ax.collections, *ax.patches, *ax.lines, *ax.artists, *ax.texts, *ax.tables]
 
 
-def _look(ax: Axes) -> tuple:
-    """What decides how the empty axes look."""
+def _tickers(ax: Axes) -> list[Ticker]:
+    return [ax.xaxis.major, ax.xaxis.minor, ax.yaxis.major, ax.yaxis.minor]
+
+
+def _look(ax: Axes, usual: list[Ticker]) -> tuple:
+    """What decides how the empty axes look. The `usual` ticks follow from the limits."""
     look: list = [*map(ax.get_title, SIDES), ax.axison, ax.get_frame_on(), ax.bbox.bounds]
     look += [ax.get_facecolor(), *(spine.get_visible() for spine in ax.spines.values())]
     for axis in (ax.xaxis, ax.yaxis):
         look += [axis.get_label_text(), axis.get_scale(), *axis.get_view_interval()]
-        for ticker in (axis.major, axis.minor):
-            ticks = ticker.locator()  # type: ignore[misc]
-            look += [*ticks, *ticker.formatter.format_ticks(ticks)]  # type: ignore
         look += [tick.label1.get_color() for tick in axis.majorTicks]
+    for ticker, its_usual in zip(_tickers(ax), usual):
+        usual_labels = ticker.formatter is its_usual.formatter
+        if not (usual_labels and ticker.locator is its_usual.locator):
+            ticks = ticker.locator()  # type: ignore[misc]
+            look += [*ticks, *([] if usual_labels else ticker.formatter.format_ticks(ticks))]  # type: ignore
+        look.append("|")
     return tuple(map(str, look))
 
 
@@ -50,16 +59,23 @@ class Tile:
         self.place = place
         self.recorder = Recorder((place.tile.width, place.tile.height))
         self._ax: Axes | None = None
+        self._usual: list[Ticker] = []
         self._sceneries: dict[tuple, tuple[list[Mark], list]] = {}
         self._swatches: dict[tuple, list[Mark]] = {}
 
+    def _new_axes(self) -> Axes:
+        tile = self.place.tile
+        inner = Bbox((self.place.inner.get_points() - tile.p0) / tile.size)
+        figure = Figure((tile.width / DPI, tile.height / DPI), DPI, frameon=False)
+        ax = figure.add_axes(inner.bounds)
+        # Every mark is clipped to this patch, which would build the same transform for each.
+        ax.patch.get_transform = lambda: ax.transAxes  # type: ignore[method-assign]
+        self._usual = list(map(copy, _tickers(ax)))
+        return ax
+
     def _blank_axes(self) -> Axes:
-        tile, ax = self.place.tile, self._ax
-        if ax is None:
-            inner = Bbox((self.place.inner.get_points() - tile.p0) / tile.size)
-            return Figure((tile.width / DPI, tile.height / DPI), DPI, frameon=False).add_axes(
-                inner.bounds
-            )
+        if (ax := self._ax) is None:
+            return self._new_axes()
         for mark in _marks(ax):
             mark.remove()
         ax.containers.clear()
@@ -67,9 +83,9 @@ class Tile:
             ax.set_title("", loc=side)
         for axis, set_scale in [(ax.xaxis, ax.set_xscale), (ax.yaxis, ax.set_yscale)]:
             axis.label.set_text("")
-            defaults = axis.isDefault_majloc, axis.isDefault_majfmt, axis.isDefault_minloc
-            if axis.get_scale() != "linear" or not all(defaults):
-                set_scale("linear")  # which also brings back the usual ticks
+            if axis.get_scale() != "linear":
+                set_scale("linear")
+        ax.xaxis.major, ax.xaxis.minor, ax.yaxis.major, ax.yaxis.minor = map(copy, self._usual)
         ax.viewLim.set_points(np.array([[0.0, 0], [1, 1]]))
         ax.set_aspect("auto")
         ax.set_prop_cycle(None)  # type: ignore[call-overload]
@@ -106,7 +122,7 @@ class Tile:
         return self._geometry(ax, corners) | drawn, located
 
     def _scenery(self, ax: Axes) -> tuple[list[Mark], list]:
-        look = _look(ax)
+        look = _look(ax, self._usual)
         if look not in self._sceneries:
             if len(self._sceneries) == REMEMBERED:
                 del self._sceneries[next(iter(self._sceneries))]

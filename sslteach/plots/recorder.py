@@ -6,6 +6,7 @@ Places are whole tenths of a pixel, right and up from `origin`. docs/explorer.md
 import warnings
 from base64 import b64encode
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -29,12 +30,13 @@ _RULER = RendererAgg(1, 1, DPI)
 
 
 def tenths(points: Any) -> list[int]:
-    return np.rint(10 * np.clip(points, -FAR, FAR)).astype(int).ravel().tolist()
+    """NaN, which the unused corner of a closed path may be, becomes a number too."""
+    return np.rint(10 * np.fmin(np.fmax(points, -FAR), FAR)).astype(int).ravel().tolist()
 
 
 def _colors(rgba: Any) -> list[str]:
-    digits = np.rint(255 * np.asarray(rgba)).astype(np.uint8).tobytes().hex()
-    return ["#" + digits[start : start + 8] for start in range(0, len(digits), 8)]
+    digits = np.rint(255 * np.asarray(rgba)).astype(np.uint8).tobytes().hex(" ", 4)
+    return ("#" + digits.replace(" ", " #")).split()
 
 
 @lru_cache(maxsize=1024)
@@ -45,7 +47,17 @@ def _color(*rgba: float) -> str:
 def _outline(path: Path, transform: Any, origin: Any = 0) -> Mark:
     clean: Any = path.cleaned(transform, remove_nans=True, curves=True)
     codes = clean.codes[:-1].tobytes().translate(LETTERS).decode()  # the last is a STOP
-    return {"path": tenths(np.nan_to_num(clean.vertices[:-1]) - origin), "codes": codes}
+    return {"path": tenths(clean.vertices[:-1] - origin), "codes": codes}
+
+
+@lru_cache(maxsize=256)
+def _marker_outline(path: Path, *matrix: float) -> Mark:
+    return _outline(path, Affine2D(np.reshape(matrix, (3, 3))))
+
+
+@lru_cache(maxsize=256)
+def _box(*corners: float) -> list[int]:
+    return tenths(corners)
 
 
 @lru_cache(maxsize=2048)
@@ -87,7 +99,7 @@ class Recorder(RendererBase):
 
     def _add(self, gc: Any, mark: Mark) -> None:
         if (box := gc.get_clip_rectangle()) is not None:
-            mark["clip"] = tenths(box.get_points() - self.origin)
+            mark["clip"] = _box(*(box.get_points() - self.origin).ravel().tolist())
         self.marks.append(mark)
 
     def _paints(self, gc: Any, face: Any) -> Mark:
@@ -105,10 +117,12 @@ class Recorder(RendererBase):
         return paints
 
     def _stamp(self, gc: Any, shape: Mark, points: Any, paints: Mark) -> None:
-        finite = np.isfinite(points).all(axis=1)
-        if isinstance(paints.get("fill"), list):
-            paints["fill"] = np.array(paints["fill"])[finite].tolist()
-        self._add(gc, {"at": tenths(points[finite] - self.origin), **shape, **paints})
+        if not np.isfinite(points).all():
+            finite = np.isfinite(points).all(axis=1)
+            points = points[finite]
+            if isinstance(paints.get("fill"), list):
+                paints["fill"] = list(compress(paints["fill"], finite))
+        self._add(gc, {"at": tenths(points - self.origin), **shape, **paints})
 
     def draw_path(self, gc: Any, path: Any, transform: Any, rgbFace: Any = None) -> None:
         if len(path.vertices) and (paints := self._paints(gc, rgbFace)):
@@ -124,7 +138,7 @@ class Recorder(RendererBase):
         rgbFace: Any = None,
     ) -> None:
         if len(path.vertices):
-            shape = _outline(marker_path, marker_trans)
+            shape = _marker_outline(marker_path, *marker_trans.get_matrix().ravel().tolist())
             self._stamp(gc, shape, trans.transform(path.vertices), self._paints(gc, rgbFace))
 
     def draw_path_collection(self, gc: Any, *parts: Any, **options: Any) -> None:  # type: ignore[override]

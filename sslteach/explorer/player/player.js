@@ -180,6 +180,7 @@ function createPlayer(host, script, source) {
   const watcher = new ResizeObserver(() => requestAnimationFrame(measure));
   for (const part of [stage, buttons.top]) watcher.observe(part);
   addEventListener("resize", measure);
+  host.classList.add("ssl-host");
   host.append(root);
   update();
 

@@ -54,6 +54,11 @@ function createTouch(stage, picture, player) {
   }
 
   function redraw() {
+    if (pointer === null && !byKey && player.settled()) stroke = null;
+    const point = pickedPoint();
+    tip.hidden = !point;
+    picture.overlay.hidden = !point && !stroke; // even an empty canvas is slow to wipe and to show
+    if (picture.overlay.hidden) return;
     const context = picture.blank(picture.overlay);
     const circle = (at, radius, fill, outline) => {
       context.beginPath();
@@ -62,15 +67,12 @@ function createTouch(stage, picture, player) {
       context.fill();
       context.stroke();
     };
-    if (pointer === null && !byKey && player.settled()) stroke = null;
     const rows = picture.planes.find((plane) => plane.touchable)?.y.length ?? 0;
     for (const { at, label, ring, gone } of stroke?.ghosts(rows) ?? []) {
       const color = gone ? "#fffd" : (player.classes().find((each) => each.label === label)?.color ?? "#8a8a8a");
       const radius = (label >= 0 ? 8 : ring || gone ? 5.5 : 3) * stroke.plane.fit.zoom;
       circle(at, radius, color, ring ? "#222" : "transparent");
     }
-    const point = pickedPoint();
-    tip.hidden = !point;
     if (!point) return;
     const { plane, row } = point;
     circle(plane.toCanvas(plane.point(row)), (plane.y[row] < 0 ? 8 : 13) * plane.fit.zoom, "transparent", "#222");
