@@ -76,7 +76,7 @@ def _same_rows(XA: Matrix, XB: Matrix) -> tuple[Matrix, Matrix]:
 def _together(A: View, B: View, a: tuple, b: tuple) -> tuple[Floats, Floats]:
     """The combined opinion, and the priors in it: the class shares of the two training sets."""
     (f_a, p_a, known_a), (f_b, p_b, known_b) = a, b
-    counts = np.bincount(np.r_[known_a, known_b] + 1)[1:]
+    counts = np.bincount(np.concatenate([known_a, known_b]) + 1)[1:]
     logs = log_probabilities(f_a, A.X, p_a), log_probabilities(f_b, B.X, p_b)
     return combine(*logs, counts / counts.sum()), counts / counts.sum()
 

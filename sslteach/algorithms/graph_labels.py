@@ -16,14 +16,19 @@ from .graphs import degrees
 from .step import InductiveStep, Step
 
 
+def _totals(F: Floats) -> Floats:
+    """F.sum(axis=1, keepdims=True), which is several times slower along such short rows."""
+    return F @ np.ones((F.shape[1], 1))
+
+
 def as_shares(F: Floats) -> Floats:
     """Each row divided by its sum. A row of zeros stays zero."""
-    totals = F.sum(axis=1, keepdims=True)
-    return F / np.where(totals != 0, totals, 1)
+    totals = _totals(F)
+    return F / (totals + (totals == 0))
 
 
 def _best(shares: Floats, classes: Ints) -> Ints:
-    return np.where(shares.any(axis=1), classes[shares.argmax(axis=1)], UNLABELED)
+    return np.where(_totals(shares)[:, 0], classes[shares.argmax(axis=1)], UNLABELED)
 
 
 def double_hops(W: Matrix, Y: Floats) -> int:
@@ -40,12 +45,12 @@ def unmix(F: Floats, W: Matrix, Y: Floats, scale: Floats | float) -> Floats:
     written as a mix of the classes' typical rows, and belongs to the one that it has most of.
     """
     G, d = F / scale, degrees(W)[:, None]
-    weights = as_shares(
-        (Y * scale**2).T
-    )  # a label with faint edges has a tall spike: trust it less
+    # A label with faint edges has a tall spike: trust it less.
+    weights = as_shares((Y * scale**2).T)
     for _ in range(double_hops(W, Y)):
         smoother = W @ (W @ G / d) / d  # hops go in pairs, or scores could swing from side to side
-        if np.linalg.cond(as_shares(weights @ smoother)) > 1e10:
+        stretches = np.linalg.svd(as_shares(weights @ smoother), compute_uv=False)
+        if stretches[-1] <= 1e-10 * stretches[0]:
             break  # the classes would differ only by rounding
         G = smoother
     typical = weights @ G  # row k is the mean over the labels of class k
@@ -75,8 +80,8 @@ class GraphStep(Step):
             mix = unmix(self.evidence, self.W, self.Y, self.scale)
             # Only a class that has reached a row can claim it.
             mix = as_shares(np.where(self.evidence > 0, np.maximum(mix, 0), 0))
-            shares = np.where(mix.any(axis=1, keepdims=True), mix, shares)
-        return read_only(np.where(self.Y.any(axis=1, keepdims=True), self.Y, shares))
+            shares = np.where(_totals(mix), mix, shares)
+        return read_only(np.where(_totals(self.Y), self.Y, shares))
 
     @cached_property
     def labels(self) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..numerics.arrays import UNLABELED, Floats, Ints, Record, one_hot
+from ..numerics.arrays import UNLABELED, Floats, Ints, Record
 from ..numerics.checks import check_count, check_labels
 from ..numerics.graph_checks import check_graph
 from ..numerics.graph_solvers import reachable
@@ -39,11 +39,11 @@ def random_walks(
 
     def walk(positions: Ints) -> Iterator[WalkStep]:
         for t in count():
-            moving = labels[positions] == UNLABELED
-            stop = stop_reason(not moving.any(), t, max_iter)
-            yield WalkStep(
-                t, positions, one_hot(labels[positions], len(classes)).mean(axis=0), stop
-            )
+            met = labels[positions]
+            moving = np.flatnonzero(met == UNLABELED)
+            stop = stop_reason(len(moving) == 0, t, max_iter)
+            stopped = np.bincount(met + 1, minlength=len(classes) + 1)[1:] / walkers
+            yield WalkStep(t, positions, stopped, stop)
             if stop:
                 return
             here, positions = positions[moving], positions.copy()

@@ -6,6 +6,7 @@ positions of the rows to add. Exact ties go to the earlier row.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 
@@ -53,11 +54,12 @@ class class_quota:
             check_count(quota, "quota", least=0)
 
     def __call__(self, p: Floats) -> Ints:
-        if np.size(self.quota) not in (1, p.shape[1]):
-            raise ValueError(f"quota has {np.size(self.quota)} entries for {p.shape[1]} classes.")
+        limits = np.ravel(self.quota).tolist()
+        if len(limits) not in (1, p.shape[1]):
+            raise ValueError(f"quota has {len(limits)} entries for {p.shape[1]} classes.")
         guesses, doubts = p.argmax(axis=1), doubt(p)
         chosen = []
-        for k, limit in enumerate(np.resize(self.quota, p.shape[1])):
+        for k, limit in zip(range(p.shape[1]), cycle(limits)):
             rows = np.flatnonzero(guesses == k)
             chosen.append(rows[smallest(doubts[rows], limit)])
         return np.concatenate(chosen)

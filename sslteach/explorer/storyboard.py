@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from inspect import signature
 from typing import Any
 
@@ -172,9 +172,11 @@ class Storyboard:
 
     def frame(self, scene: Scene, editing: Dataset | None = None) -> dict[str, Any]:
         """One step, ready to draw. Points that show `editing` as it is can be touched."""
+        numbers = cache(self._numbers)  # two views of the same rows share theirs
         tiles = [
             tile | {"planes": [
                 self._plane(plane, matrix, scene, editing)
+                | {"numbers": numbers(plane.scene or scene, plane.shown)}
                 for plane, matrix in planes
                 if len(plane.data.y) <= MAX_HOVER
             ]}
@@ -191,7 +193,7 @@ class Storyboard:
         data, rows = plane.data, len(plane.data.y)
         X = np.asarray(data.X[:, plane.columns], dtype=float)
         touchable = editing is not None and np.array_equal(data.X, editing.X[:rows])
-        places, shown = X.ravel().tolist(), np.arange(rows) if plane.rows is None else plane.rows
+        places = X.ravel().tolist()
         return {
             "columns": plane.columns,
             "axes": [
@@ -199,16 +201,18 @@ class Storyboard:
             ],
             "matrix": matrix.ravel().tolist(),
             "X": places if touchable else [float(f"{x:.5g}") for x in places],
-            "rows": None if plane.rows is None else shown.tolist(),
+            "rows": None if plane.rows is None else plane.shown,
             "y": data.y.tolist(),
             "truth": data.truth.tolist() if scene.reveal else None,
             "touchable": bool(touchable),
-            "numbers": [
-                [say(str(name)), written_rows(values, shown)]
-                for name, values in self.hover(plane.scene or scene).items()
-                if len(values) > shown.max(initial=0)
-            ],
         }
+
+    def _numbers(self, scene: Scene, rows: tuple[int, ...]) -> list:
+        return [
+            [say(str(name)), written_rows(values, np.array(rows, dtype=int))]
+            for name, values in self.hover(scene).items()
+            if len(values) > max(rows, default=0)
+        ]
 
 
 def class_looks(data: Any) -> list[dict[str, Any]]:

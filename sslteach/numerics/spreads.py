@@ -51,7 +51,7 @@ class Matrices(Record):
     def quadratic(self, X: Floats) -> Floats:
         """x_iᵀ Σ_k⁻¹ x_i"""
         whitened = (self.whiteners @ X[rows].T for rows in blocks(X))
-        return np.hstack([np.einsum("kdi,kdi->ki", z, z) for z in whitened]).T
+        return np.concatenate([np.einsum("kdi,kdi->ki", z, z) for z in whitened], axis=1).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,8 @@ class Variances(Record):
         return means / self.variances
 
     def quadratic(self, X: Floats) -> Floats:
-        return np.hstack([1 / self.variances @ X[rows].T ** 2 for rows in blocks(X)]).T
+        parts = [1 / self.variances @ X[rows].T ** 2 for rows in blocks(X)]
+        return np.concatenate(parts, axis=1).T
 
 
 @dataclass(frozen=True, eq=False)

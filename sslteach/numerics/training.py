@@ -88,8 +88,8 @@ def _side_with(predicted: Any, p: Floats, classes: Ints) -> Floats:
 def log_probabilities(fitted: Any, X: Matrix, p: Floats) -> Floats:
     """log p. Where p has rounded to 0, as on long texts, the learner is asked for its logs."""
     log_p = np.log(p + 1e-300)
-    rows = np.flatnonzero(p.min(axis=1) < 1e-290)
-    if len(rows) and hasattr(fitted, "predict_log_proba"):
+    if p.min() < 1e-290 and hasattr(fitted, "predict_log_proba"):
+        rows = np.flatnonzero(p.min(axis=1) < 1e-290)
         with np.errstate(divide="ignore"):
             logs = _in_order(fitted, np.asarray(fitted.predict_log_proba(take_rows(X, rows))))
         log_p[rows] = np.where(np.isfinite(logs), logs, log_p[rows])

@@ -73,7 +73,8 @@ def written_rows(values: Any, rows: Ints) -> list[str]:
     if not (isinstance(values, np.ndarray) and values.dtype.kind == "f" and values.ndim <= 2):
         values = list(values)
         return [
-            value if type(value := values[row]) is str else written(value) for row in rows.tolist()
+            "" if (value := values[row]) is None else value if type(value) is str else written(value)
+            for row in rows.tolist()
         ]
     line = "%.4g" if values.ndim == 1 else f"({', '.join(['%.4g'] * values.shape[1])})"
     text = "\n".join([line] * len(rows)) % tuple((values[rows] + 0).ravel().tolist())

@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 from contourpy import contour_generator
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgb
+from matplotlib.markers import MarkerStyle
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.transforms import IdentityTransform
 
 from ..numerics.arrays import UNLABELED, Floats, Ints
 from .layout import Columns, places
@@ -27,6 +30,17 @@ def dots(ax: Axes, X: Floats, **style: Any) -> None:
 
 def _points(ax: Axes, X: Floats, marker: str = "o", zorder: int = 3, **style: Any) -> None:
     line(ax, *X.T, linestyle="", marker=marker, zorder=zorder, **style)
+
+
+def _tinted_points(ax: Axes, X: Floats, colors: Floats, marker: str, size: float) -> None:
+    """`ax.scatter` at a quarter of the cost, for axes whose limits are set."""
+    shape = MarkerStyle(marker)
+    points = PathCollection(
+        [shape.get_path().transformed(shape.get_transform())], [size**2], facecolors=colors,
+        linewidths=0, offsets=X, offset_transform=ax.transData, zorder=3,
+    )  # fmt: skip
+    points.set_transform(IdentityTransform())
+    ax.add_artist(points)
 
 
 def frame(ax: Axes, data: Any, columns: Sequence[int] = (0, 1)) -> None:
@@ -86,15 +100,7 @@ def scatter(
             mix = to_rgb(PALE) + np.outer(
                 strength[rows], np.subtract(to_rgb(color(k)), to_rgb(PALE))
             )
-            ax.scatter(
-                X[rows, 0],
-                X[rows, 1],
-                s=size**2,
-                c=mix.clip(0, 1),
-                marker=marker(k),
-                lw=0,
-                zorder=3,
-            )
+            _tinted_points(ax, X[rows], mix.clip(0, 1), marker(k), size)
         labeled: dict[str, Any] = {
             "ms": label_size,
             "mec": INK,

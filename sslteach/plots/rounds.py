@@ -185,7 +185,8 @@ def _name_nodes(ax: Axes, heights: Sequence, names: Sequence) -> None:
     ax.set(xlim=(-1, 2), ylim=(-0.06, 1.06), xticks=[], frame_on=False)
     ax.yaxis.remove_overlapping_locs = False
     for side, x in [("left", -0.04), ("right", 1.04)]:
-        ax.spines[side].set_position(("data", x))
+        if ax.spines[side].get_position() != ("data", x):  # moving it makes every tick anew
+            ax.spines[side].set_position(("data", x))
     for v in (0, 1):
         ax.set_yticks(heights[v], [plain(name) for name in names[v]], minor=v == 1)
     ax.tick_params(axis="y", which="both", length=0, labelsize=13)

@@ -17,6 +17,11 @@ class Plane(Artist):
         self.rows: Any = None  # which of the scene's rows these are, if not the first ones
         self.set_in_layout(False)
 
+    @property
+    def shown(self) -> tuple[int, ...]:
+        """The scene's row for each point."""
+        return tuple(range(len(self.data.y)) if self.rows is None else map(int, self.rows))
+
 
 def planes(ax: Axes) -> list[Plane]:
     return [artist for artist in ax.artists if isinstance(artist, Plane)]

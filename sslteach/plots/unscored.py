@@ -7,6 +7,7 @@ from unicodedata import east_asian_width
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from scipy.sparse import issparse
 
 from ..language import phrase, say
@@ -46,7 +47,7 @@ def class_counts(ax: Axes, scene: Scene) -> None:
     data, classes = scene.data, classes_of(scene.data)
     counts, ends = _counts(scene), [scene.run.measure(_counts, t) for t in (0, -1)]
     for place, (k, count) in enumerate(zip(classes, counts)):
-        ax.barh(place, count, 0.6, color=color(k))
+        ax.add_artist(Rectangle((0, place - 0.3), count, 0.6, facecolor=color(k)))
         ax.text(count, place, f" {count:,}", va="center", size=11)
     names = [plain(_clipped(data.name_of(k))) for k in classes]
     ax.set_yticks(range(len(names)), names)
