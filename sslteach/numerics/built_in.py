@@ -33,6 +33,18 @@ class Trainable:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
 
+def _weighted_rows(
+    X: Matrix, rows: Ints, y: Ints, K: int, weights: Floats | None
+) -> tuple[Matrix, Floats]:
+    """The rows to learn from, and p_ik: how much each counts for each class."""
+    if isinstance(X, np.ndarray):
+        p = one_hot(y, K)
+        return take_rows(X, rows), p if weights is None else p * weights[:, None]
+    # Sparse rows are slow to copy, so all of them stay, and the others count for nothing.
+    p = np.bincount(y * X.shape[0] + rows, weights, K * X.shape[0])
+    return X, p.reshape(K, -1).T.astype(float)
+
+
 class BuiltIn(Trainable):
     """A subclass gives `prepare`, and its models give `log_joint`."""
 
@@ -51,10 +63,9 @@ class BuiltIn(Trainable):
         def train(rows: Ints, y: Ints, weights: Floats | None) -> Any:
             fitted = copy(self)
             fitted.classes_ = read_only(np.unique(y))
-            p = one_hot(fitted.classes_.searchsorted(y), len(fitted.classes_))
-            if weights is not None:
-                p *= weights[:, None]
-            fitted.model_, fitted._convert = fit(take_rows(points, rows), p), convert
+            codes, K = fitted.classes_.searchsorted(y), len(fitted.classes_)
+            fitted.model_ = fit(*_weighted_rows(points, rows, codes, K, weights))
+            fitted._convert = convert
             return fitted
 
         return train

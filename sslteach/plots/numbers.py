@@ -72,10 +72,8 @@ def written_rows(values: Any, rows: Ints) -> list[str]:
     """`written` for these rows. An array of numbers takes one pass, as every frame needs one."""
     if not (isinstance(values, np.ndarray) and values.dtype.kind == "f" and values.ndim <= 2):
         values = list(values)
-        return [
-            "" if (value := values[row]) is None else value if type(value) is str else written(value)
-            for row in rows.tolist()
-        ]
+        picked = ("" if values[row] is None else values[row] for row in rows.tolist())
+        return [value if type(value) is str else written(value) for value in picked]
     line = "%.4g" if values.ndim == 1 else f"({', '.join(['%.4g'] * values.shape[1])})"
     text = "\n".join([line] * len(rows)) % tuple((values[rows] + 0).ravel().tolist())
     return text.replace("-", "−").replace("nan", "").split("\n")

@@ -28,12 +28,13 @@ def dots(ax: Axes, X: Floats, **style: Any) -> None:
     ax.plot(X[:, 0], X[:, 1], linestyle="", **style)
 
 
-def _points(ax: Axes, X: Floats, marker: str = "o", zorder: int = 3, **style: Any) -> None:
+def quick_dots(ax: Axes, X: Floats, marker: str = "o", zorder: int = 3, **style: Any) -> None:
+    """`dots`, for axes whose limits are set."""
     line(ax, *X.T, linestyle="", marker=marker, zorder=zorder, **style)
 
 
 def _tinted_points(ax: Axes, X: Floats, colors: Floats, marker: str, size: float) -> None:
-    """`ax.scatter` at a quarter of the cost, for axes whose limits are set."""
+    """`ax.scatter` at less cost, for axes whose limits are set."""
     shape = MarkerStyle(marker)
     points = PathCollection(
         [shape.get_path().transformed(shape.get_transform())], [size**2], facecolors=colors,
@@ -95,7 +96,7 @@ def scatter(
     for k in classes_of(data):
         rows = U & (shown == k)
         if strength is None or reveal:
-            _points(ax, X[rows], marker=marker(k), color=color(k), ms=size, mew=0)
+            quick_dots(ax, X[rows], marker=marker(k), color=color(k), ms=size, mew=0)
         else:
             mix = to_rgb(PALE) + np.outer(
                 strength[rows], np.subtract(to_rgb(color(k)), to_rgb(PALE))
@@ -108,15 +109,15 @@ def scatter(
             "zorder": 6,
             "label": plain(data.name_of(k)),
         }
-        _points(ax, X[data.y == k], marker=marker(k), color=color(k), **labeled)
-    _points(ax, X[U & (shown == UNLABELED)], color=GRAY, ms=0.75 * size, mew=0, label=undecided)
+        quick_dots(ax, X[data.y == k], marker=marker(k), color=color(k), **labeled)
+    quick_dots(ax, X[U & (shown == UNLABELED)], color=GRAY, ms=0.75 * size, mew=0, label=undecided)
     if mark_wrong and data.scored.any():
         _ring_wrong(ax, data, guesses, columns, size)
 
 
 def _ring_wrong(ax: Axes, data: Any, guesses: Ints, columns: Sequence[int], size: float) -> None:
     wrong = data.scored & (guesses != UNLABELED) & (guesses != data.truth)
-    _points(
+    quick_dots(
         ax,
         data.X[wrong][:, columns],
         mfc="none",

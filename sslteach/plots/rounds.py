@@ -12,7 +12,7 @@ from ..language import say, say_count
 from ..numerics.arrays import UNLABELED, Ints
 from .curves import curve
 from .layout import diagram
-from .plane import dots, scatter, shade
+from .plane import quick_dots, scatter, shade
 from .scene import Run, Scene
 from .style import GRAY, INK, color, marker, plain
 
@@ -33,7 +33,7 @@ def pseudo_labels(ax: Axes, scene: Scene) -> None:
     shown = data.truth if scene.reveal else step.training_labels
     for k in range(len(data.class_names)):
         new = data.X[step.added[shown[step.added] == k]]
-        dots(ax, new, marker=marker(k), color=color(k), ms=7.5, mec="white", mew=0.8)
+        quick_dots(ax, new, marker=marker(k), color=color(k), ms=7.5, mec="white", mew=0.8)
 
 
 def wrong_labels(ax: Axes, scene: Scene) -> None:
@@ -107,7 +107,7 @@ def linked_views(ax: Axes, scene: Scene) -> None:
                 list(np.stack([source, target], 1)), colors=colors, lw=1, alpha=0.6, zorder=4
             )
         )
-        dots(
+        quick_dots(
             ax,
             source,
             marker="x",
@@ -117,7 +117,7 @@ def linked_views(ax: Axes, scene: Scene) -> None:
             zorder=7,
             label="" if v else "chosen",
         )
-        dots(
+        quick_dots(
             ax,
             target,
             marker="*",
@@ -208,8 +208,8 @@ def bipartite(ax: Axes, scene: Scene) -> None:
     places = np.array([(side, y) for side in (0, 1) for y in heights[side]])
     given = scene.step.Y.any(axis=1)
     for k, name in enumerate(run.class_names):
-        dots(ax, places[labels == k], marker=marker(k), color=color(k), ms=11, label=name)
-        dots(
+        quick_dots(ax, places[labels == k], marker=marker(k), color=color(k), ms=11, label=name)
+        quick_dots(
             ax,
             places[given & (labels == k)],
             marker=marker(k),
@@ -218,7 +218,7 @@ def bipartite(ax: Axes, scene: Scene) -> None:
             mec=INK,
             mew=2,
         )
-    dots(ax, places[labels == UNLABELED], color=GRAY, ms=9, label="not reached")
+    quick_dots(ax, places[labels == UNLABELED], color=GRAY, ms=9, label="not reached")
     _name_nodes(ax, heights, run.names)
 
 
