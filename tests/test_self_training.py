@@ -162,3 +162,22 @@ def test_the_default_is_not_led_astray_by_a_yes_no_column(gaps):
 def test_pixels_and_measurements_keep_lda():
     for data in (datasets.digits(), datasets.penguins(), datasets.two_view_digits()):
         assert isinstance(next(self_training(data.X, data.y)).learner, GaussianClassifier)
+
+
+def test_the_order_of_the_rows_does_not_choose_the_default_learner():
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.normal(size=6000), np.arange(6000) % 30 == 1]  # every third row misses them all
+    y = np.r_[0, 1, 0, 1, np.full(5996, -1)]
+    for rows in (np.arange(6000), rng.permutation(6000), X[:, 1].argsort()):
+        assert isinstance(next(self_training(X[rows], y[rows])).learner, LogisticRegression)
+
+
+def test_a_subclass_of_a_built_in_learner_is_asked_in_its_own_way():
+    class Mirrored(GaussianClassifier):
+        def predict_proba(self, X):
+            return super().predict_proba(-np.asarray(X))
+
+    data = datasets.gaussians()
+    for step in self_training(data.X, data.y, Mirrored(), max_iter=2):
+        U = data.unlabeled
+        np.testing.assert_allclose(step.scores[U], step.learner.predict_proba(data.X)[U])

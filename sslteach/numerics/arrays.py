@@ -44,7 +44,9 @@ def blocks(X: Matrix, width: int | None = None) -> list[slice]:
 
 def has_yes_no_column(X: Floats) -> bool:
     """Whether a column has just two values, neither very rare, and perhaps a third for its gaps."""
-    for column in X[:: max(1, len(X) // 2000) | 1].T:
+    for column in X.T:
+        if len(np.unique(column[:32])) > 3:  # most measurements are ruled out at a glance
+            continue
         counts = np.unique(column, return_counts=True)[1]
         if len(counts) in (2, 3) and counts[[0, -1]].min() >= max(2, 0.02 * len(column)):
             return True
