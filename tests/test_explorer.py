@@ -55,14 +55,39 @@ def test_the_sliders_stops_keep_the_start_and_the_end(count):
     assert stops[:8] == list(range(min(count, 8))) and stops[-1] == count - 1
 
 
-def test_a_frame_does_not_depend_on_the_frames_before_it():
-    def drawn(painter, scene):
-        return [tile for tile, _ in painter.paint(scene)]
+def drawn(painter, scene):
+    return [tile for tile, _ in painter.paint(scene)]
 
+
+def test_a_frame_does_not_depend_on_the_frames_before_it():
     painter, scene = Painter(PANELS), experiment(8, 0).at(3)
     for other in (experiment(200, 1).at(-1), experiment(8, 0).at(5, reveal=True)):
         painter.paint(other)
         assert drawn(painter, scene) == drawn(Painter(PANELS), scene)
+
+
+@pytest.mark.parametrize("call", [
+    "ax.grid(True)", "ax.tick_params(labelsize=20)", "ax.set_facecolor('pink')",
+    "ax.spines['left'].set_color('r')", "ax.spines['top'].set_visible(True)", "ax.margins(1)",
+    "ax.spines['bottom'].set_position('center')", "ax.locator_params(nbins=2)",
+    "ax.ticklabel_format(style='sci', scilimits=(0, 0))", "ax.minorticks_on()", "ax.axis('equal')",
+    "ax.set_xlabel('x', color='r')", "ax.set_title('title', color='r')", "ax.set_box_aspect(1)",
+    "ax.set_title('title', size=25)", "ax.set_xticks([1, 2], ['a', 'b'], rotation=45)",
+    "ax.get_yticklabels()[1].set_color('r')", "ax.yaxis.tick_right()", "ax.set_frame_on(False)",
+    "ax.xaxis.set_visible(False)", "ax.set_yscale('log')", "ax.invert_yaxis()", "ax.twinx()",
+    "ax.xaxis.set_label_position('top')", "ax.imshow(np.eye(2))", "ax.pie([1, 2])",
+])  # fmt: skip
+def test_what_a_panel_does_at_one_step_shows_there_and_at_no_other(call):
+    def panel(ax, scene):
+        ax.plot([1, 2], [10, 200])
+        ax.set(xlabel="x", title="title")
+        if scene.t == 1:
+            eval(call)
+
+    painter, run = Painter([panel]), Run(None, range(3))
+    frames = [drawn(painter, run.at(t)) for t in range(3)]
+    assert frames[2] == frames[0] != frames[1]
+    assert frames[1] == drawn(Painter([panel]), run.at(1))
 
 
 def test_the_step_is_kept_across_settings_and_reset_restores_everything():

@@ -1,55 +1,20 @@
 """Turns a scene into display lists quickly, by recording only what changed inside the axes."""
 
-from copy import copy
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Ticker
-from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox
 
 from .layout import Columns, Place, places
 from .recorder import Mark, Recorder
 from .scene import Scene
-from .style import DPI, course_style
+from .slate import Slate, marks_on
+from .style import course_style
 from .touchable import Plane, planes
 
 REMEMBERED = 32  # sets of empty axes, for each panel
-SIDES: Any = ("left", "center", "right")
-
-
-def _marks(ax: Axes) -> list:
-    return [*ax.images, *ax.collections, *ax.patches, *ax.lines, *ax.artists, *ax.texts, *ax.tables]
-
-
-def _tickers(ax: Axes) -> list[Ticker]:
-    return [ax.xaxis.major, ax.xaxis.minor, ax.yaxis.major, ax.yaxis.minor]
-
-
-def _look(ax: Axes, usual: list[Ticker]) -> tuple:
-    """What decides how the empty axes look. The `usual` ticks follow from the limits."""
-    look: list = [*map(ax.get_title, SIDES), ax.axison, ax.get_frame_on(), ax.bbox.bounds]
-    look += [ax.get_facecolor(), *(spine.get_visible() for spine in ax.spines.values())]
-    for axis in (ax.xaxis, ax.yaxis):
-        look += [axis.get_label_text(), axis.get_scale(), *axis.get_view_interval()]
-        look += [tick.label1.get_color() for tick in axis.majorTicks]
-    for ticker, its_usual in zip(_tickers(ax), usual):
-        usual_labels = ticker.formatter is its_usual.formatter
-        if not (usual_labels and ticker.locator is its_usual.locator):
-            ticks = ticker.locator()  # type: ignore[misc]
-            look += [*ticks, *([] if usual_labels else ticker.formatter.format_ticks(ticks))]  # type: ignore
-        look.append("|")
-    return tuple(map(str, look))
-
-
-def _is_elaborate(ax: Axes) -> bool:
-    """Whether a panel did more than clearing its marks can undo: a twin, a color bar, categories."""
-    figure: Any = ax.figure
-    extras = len(figure.axes) > 1 or ax.child_axes or figure.texts or figure.legends
-    return bool(extras or ax.xaxis.have_units() or ax.yaxis.have_units())
 
 
 class Tile:
@@ -58,59 +23,28 @@ class Tile:
     def __init__(self, place: Place) -> None:
         self.place = place
         self.recorder = Recorder((place.tile.width, place.tile.height))
-        self._ax: Axes | None = None
-        self._usual: list[Ticker] = []
+        self._slate: Slate | None = None
         self._sceneries: dict[tuple, tuple[list[Mark], list]] = {}
         self._swatches: dict[tuple, list[Mark]] = {}
 
-    def _new_axes(self) -> Axes:
-        tile = self.place.tile
-        inner = Bbox((self.place.inner.get_points() - tile.p0) / tile.size)
-        figure = Figure((tile.width / DPI, tile.height / DPI), DPI, frameon=False)
-        ax = figure.add_axes(inner.bounds)
-        # Every mark is clipped to this patch, which would build the same transform for each.
-        ax.patch.get_transform = lambda: ax.transAxes  # type: ignore[method-assign]
-        self._usual = list(map(copy, _tickers(ax)))
-        return ax
-
-    def _blank_axes(self) -> Axes:
-        if (ax := self._ax) is None:
-            return self._new_axes()
-        for mark in _marks(ax):
-            mark.remove()
-        ax.containers.clear()
-        for side in filter(ax.get_title, SIDES):
-            ax.set_title("", loc=side)
-        for axis, set_scale in [(ax.xaxis, ax.set_xscale), (ax.yaxis, ax.set_yscale)]:
-            axis.label.set_text("")
-            if axis.get_scale() != "linear":
-                set_scale("linear")
-        ax.xaxis.major, ax.xaxis.minor, ax.yaxis.major, ax.yaxis.minor = map(copy, self._usual)
-        ax.viewLim.set_points(np.array([[0.0, 0], [1, 1]]))
-        ax.set_aspect("auto")
-        ax.set_prop_cycle(None)  # type: ignore[call-overload]
-        ax.set_autoscale_on(True)
-        ax.set_axis_on()
-        ax.relim()
-        return ax
-
     def paint(self, scene: Scene) -> tuple[dict[str, Any], list[tuple[Plane, Any]]]:
         """The display list, and each plane of points with its matrix from data to pixels."""
-        ax, self._ax = self._blank_axes(), None  # a panel that fails leaves nothing behind
-        self.place.panel(ax, scene)
+        slate, self._slate = self._slate or Slate(self.place), None  # a panel may fail half way
+        slate.wipe()
+        self.place.panel(ax := slate.ax, scene)
         legend = self._legend(ax)
         ax.get_xlim()  # settles limits that the panel left to matplotlib
         ax.apply_aspect()
-        if _is_elaborate(ax):
+        if not slate.can_be_wiped():
             scenery, marks = list[Mark](), self.recorder.begin(ax.bbox.p0)
             ax.figure.draw(self.recorder)
             corners = self.recorder.text_corners
         else:
-            scenery, corners = self._scenery(ax)
+            scenery, corners = self._scenery(ax, slate.look())
             marks = self.recorder.begin(ax.bbox.p0)
-            for mark in sorted(_marks(ax), key=lambda mark: mark.zorder):
+            for mark in sorted(marks_on(ax), key=lambda mark: mark.zorder):
                 mark.draw(self.recorder)
-            self._ax = ax
+            self._slate = slate
         shift = np.array([[1, 0, -ax.bbox.x0], [0, 1, -ax.bbox.y0]])
         linear = ax.get_xscale() == ax.get_yscale() == "linear"
         located = [
@@ -121,12 +55,11 @@ class Tile:
         drawn = {"scenery": scenery, "marks": marks, "legend": legend}
         return self._geometry(ax, corners) | drawn, located
 
-    def _scenery(self, ax: Axes) -> tuple[list[Mark], list]:
-        look = _look(ax, self._usual)
+    def _scenery(self, ax: Axes, look: tuple) -> tuple[list[Mark], list]:
         if look not in self._sceneries:
             if len(self._sceneries) == REMEMBERED:
                 del self._sceneries[next(iter(self._sceneries))]
-            for mark in _marks(ax):
+            for mark in marks_on(ax):
                 mark.set_animated(True)  # matplotlib's own drawing leaves these out...
             hidden = [image for image in ax.images if image.get_visible()]
             for image in hidden:

@@ -180,19 +180,6 @@ def co_training_caption(scene: Scene) -> str:
     return " ".join([_hand_over(scene), errors + ending, *others])
 
 
-def _name_nodes(ax: Axes, heights: Sequence, names: Sequence) -> None:
-    """The names are tick labels, so that the explorer draws them once and not in every frame."""
-    ax.set(xlim=(-1, 2), ylim=(-0.06, 1.06), xticks=[], frame_on=False)
-    ax.yaxis.remove_overlapping_locs = False
-    for side, x in [("left", -0.04), ("right", 1.04)]:
-        if ax.spines[side].get_position() != ("data", x):  # moving it makes every tick anew
-            ax.spines[side].set_position(("data", x))
-    for v in (0, 1):
-        ax.set_yticks(heights[v], [plain(name) for name in names[v]], minor=v == 1)
-    ax.tick_params(axis="y", which="both", length=0, labelsize=13)
-    ax.tick_params(axis="y", which="minor", labelleft=False, labelright=True)
-
-
 @diagram
 def bipartite(ax: Axes, scene: Scene) -> None:
     """Values of view A on the left, of view B on the right, and an edge for each example.
@@ -219,7 +206,11 @@ def bipartite(ax: Axes, scene: Scene) -> None:
             mew=2,
         )
     quick_dots(ax, places[labels == UNLABELED], color=GRAY, ms=9, label="not reached")
-    _name_nodes(ax, heights, run.names)
+    for side, (x, align) in enumerate([(-0.06, "right"), (1.06, "left")]):
+        for y, name in zip(heights[side], run.names[side]):
+            ax.text(x, y, plain(name), ha=align, va="center_baseline", size=13)
+    ax.set(xlim=(-1, 2), ylim=(-0.06, 1.06))
+    ax.set_axis_off()
 
 
 def bipartite_caption(scene: Scene) -> str:
