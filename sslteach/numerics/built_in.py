@@ -41,8 +41,8 @@ def _weighted_rows(
         p = one_hot(y, K)
         return take_rows(X, rows), p if weights is None else p * weights[:, None]
     # Sparse rows are slow to copy, so all of them stay, and the others count for nothing.
-    p = np.bincount(y * X.shape[0] + rows, weights, K * X.shape[0])
-    return X, p.reshape(K, -1).T.astype(float)
+    counts = np.bincount(y * X.shape[0] + rows, weights, K * X.shape[0])
+    return X, counts.reshape(K, -1).T.astype(float)
 
 
 class BuiltIn(Trainable):
