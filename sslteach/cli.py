@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from subprocess import CalledProcessError
 
-from .copies import copy_lessons, lessons
+from .copies import copy_lessons, lessons, trust
 from .language import ENGLISH, LANGUAGES
 from .translation import translated_lessons, translated_name
 
@@ -104,5 +104,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         copy_lessons(folder, originals)
     except OSError as error:
         parser.exit(1, f"sslteach: cannot write the lessons to {folder}: {error.strerror}\n")
+    trust(originals)
     if chosen.command == "lab":
         open_lab(options)

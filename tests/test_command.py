@@ -8,7 +8,9 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
+import nbformat
 import pytest
+from nbformat.sign import NotebookNotary
 
 from sslteach import installation
 from sslteach.cli import lab_arguments, main
@@ -45,6 +47,14 @@ def test_copy_never_overwrites_a_students_work(tmp_path, capsys):
     assert sorted(folder.glob("*.ipynb")) == [folder / name for name in lessons()]
     verbs = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
     assert verbs == ["kept", "copied"] + ["unchanged"] * len(others)
+
+
+def test_a_copy_is_trusted_as_it_was_shipped_and_not_once_it_differs(tmp_path):
+    main(["copy", str(tmp_path)])
+    notebook, notary = nbformat.read(tmp_path / "00_start_here.ipynb", 4), NotebookNotary()
+    assert notary.check_signature(notebook)
+    notebook.cells[0].source += "!"
+    assert not notary.check_signature(notebook)
 
 
 def test_an_untouched_lesson_is_replaced_by_its_revision(tmp_path, hand_out):

@@ -106,6 +106,23 @@ def test_a_drawing_is_saved_and_passed_back_in(tmp_path, names):
         assert again.feature_names == ("长", "宽")
 
 
+def test_a_drawing_comes_back_in_its_box_and_so_gets_the_same_guesses(tmp_path):
+    box = sandbox()
+    box.settings = {"shape": "misleading gap", "method": "linear S3VM"}
+    box.save(tmp_path / "drawn.csv")
+    again = sandbox(tmp_path / "drawn.csv")
+    again.settings = {"method": "linear S3VM"}
+    np.testing.assert_allclose(again.run.steps[-1].decision, box.run.steps[-1].decision)
+
+
+@pytest.mark.parametrize("labels", [[-1, -1, -1, -1], [0, -1, -1, -1], [1, -1, 1, -1]])
+def test_a_drawing_without_two_classes_is_read_back_and_says_what_it_lacks(tmp_path, labels):
+    sandbox(Dataset(SQUARE.X, labels)).save(tmp_path / "drawn.csv")
+    again = sandbox(tmp_path / "drawn.csv")
+    assert again.data.y.tolist() == labels and np.array_equal(again.data.X, SQUARE.X)
+    assert again.problem.startswith("4 points") and "Label a point" in again.problem
+
+
 @pytest.mark.parametrize("labels", [[-1, -1, -1, -1], [0, -1, -1, -1]])
 def test_the_sandbox_opens_on_points_that_lack_labels_and_takes_some(labels):
     box = sandbox(Dataset(SQUARE.X, labels))

@@ -76,6 +76,7 @@ def test_a_frame_does_not_depend_on_the_frames_before_it():
     "ax.get_yticklabels()[1].set_color('r')", "ax.yaxis.tick_right()", "ax.set_frame_on(False)",
     "ax.xaxis.set_visible(False)", "ax.set_yscale('log')", "ax.invert_yaxis()", "ax.twinx()",
     "ax.xaxis.set_label_position('top')", "ax.imshow(np.eye(2))", "ax.pie([1, 2])",
+    "ax.clabel(ax.contour(np.eye(9).cumsum(0)))",
 ])  # fmt: skip
 def test_what_a_panel_does_at_one_step_shows_there_and_at_no_other(call):
     def panel(ax, scene):
@@ -88,6 +89,37 @@ def test_what_a_panel_does_at_one_step_shows_there_and_at_no_other(call):
     frames = [drawn(painter, run.at(t)) for t in range(3)]
     assert frames[2] == frames[0] != frames[1]
     assert frames[1] == drawn(Painter([panel]), run.at(1))
+
+
+def test_a_legend_lists_a_repeat_once_and_draws_its_formulas():
+    def panel(ax, scene):
+        for label in ["twice", "twice", r"$\mu_1$", r"5\$"]:
+            ax.plot([0, 1], color="k", label=label)
+
+    twice, mu, price = drawn(Painter([panel]), Run(None, [0]).at(0))[0]["legend"]
+    assert (twice["text"], price["text"]) == ("twice", "5$") and "formula" not in twice | price
+    assert mu["formula"]["path"] and 5 < mu["formula"]["reach"] < 20
+
+
+def test_points_far_from_zero_keep_their_places():
+    X = 1.7e9 + np.random.default_rng(0).normal(size=(20, 2))
+    data = datasets.Dataset(X, np.arange(20) % 2)
+    explorer = Explorer(lambda: Run(data, [0]), [lambda ax, scene: plots.scatter(ax, data)])
+    places = shown(explorer)["tiles"][0]["planes"][0]["X"]
+    np.testing.assert_allclose(places, X.ravel(), rtol=0, atol=1e-3)
+
+
+def test_an_observers_error_does_not_cost_the_player_its_picture():
+    explorer, sent = make(), []
+    explorer.observe(lambda change: 1 / 0, "step")
+    explorer.send = sent.append
+    request = {"id": 1, "view": vars(explorer.view) | {"step": 2}, "steps": [2], "ahead": False}
+    with pytest.raises(ZeroDivisionError):
+        explorer._on_request(explorer, request, [])
+    assert "tiles" in json.loads(sent[0]["answer"])["frames"]["2"]
+    with pytest.raises(ZeroDivisionError):
+        explorer.step = 4
+    assert shown(explorer)["counter"] == "step 4 of 8"
 
 
 def test_the_step_is_kept_across_settings_and_reset_restores_everything():

@@ -25,6 +25,7 @@ from tools.browser import (
 
 pytestmark = pytest.mark.browser
 STALE = re.compile("ssl-stale")
+NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 KERNEL = "jupyterapp.shell.currentWidget.sessionContext"
 
 
@@ -135,6 +136,37 @@ def test_players_come_back_after_a_reload_and_stills_after_the_kernel_has_gone(o
     expect(stills(page).first).to_be_visible()
     expect(page.locator(".sslteach")).to_have_count(0)
     close_notebook(page)
+
+
+def test_an_explorer_comes_back_in_a_lesson_that_was_only_partly_run(page, opener):
+    in_kernel(page, "from sslteach.cli import main; main(['copy', 'mine'])")
+    lesson = opener("mine/00_start_here.ipynb")
+    sources = lesson.evaluate(f"{NOTEBOOK}.model.toJSON().cells.map((cell) => cell.source)")
+    first = next(i for i, source in enumerate(sources) if "\nExplorer(" in source)
+    lesson.evaluate(f"{NOTEBOOK}.activeCellIndex = {first + 1}")
+    command(lesson, "notebook:run-all-above")
+    ready(lesson.locator(".sslteach"))
+    command(lesson, "docmanager:save")
+    lesson.close()
+    lesson = opener("mine/00_start_here.ipynb")
+    lesson.evaluate(f"{NOTEBOOK}.scrollToItem({first + 1})")
+    expect(counter(ready(lesson.locator(".sslteach")))).to_contain_text("step 0 of")
+    close_notebook(lesson)
+
+
+def test_a_failed_edit_leaves_the_points_in_place_and_an_edit_from_python_can_be_undone(page):
+    player = show(page, "explorer = sandbox(clumps(0)); explorer")
+    before, place = pixels(player), place_of(player, (2, 0))
+    button(player, "flip").click()
+    page.mouse.click(*place)
+    expect(caption(player)).to_contain_text("at least two classes")
+    assert np.hypot(*np.subtract(place_of(player, (2, 0)), place)) < 6
+    in_kernel(page, "explorer.reset()")
+    expect(caption(player)).not_to_contain_text("at least two classes")
+    button(player, "undo").click()
+    expect(caption(player)).to_contain_text("at least two classes")
+    button(player, "undo").click()
+    assert pixels(player) == before
 
 
 def test_with_widget_state_saved_a_reopened_notebook_shows_its_player_and_no_error(opener):

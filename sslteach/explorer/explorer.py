@@ -139,37 +139,46 @@ class Explorer(AnyWidget):
         """Go to this view, and take every player along."""
         with LOCK:
             answer = self._look_at(view, [view.step])
-            if self.view is view:
-                self._pushes += 1  # the same view must be sent again, if the reader has left it
-                self._showing = json.dumps({"view": vars(view), "push": self._pushes, **answer})
+            try:
+                self._tell_observers(view)
+            finally:
+                if self.view is view:
+                    self._pushes += 1  # the same view must be sent again, if the reader has left it
+                    self._showing = json.dumps({"view": vars(view), "push": self._pushes, **answer})
 
     def _look_at(self, view: View, steps: list[int]) -> dict[str, Any]:
-        answer = self._projector.answer(view, steps)
-        run = self._projector.run
+        self.view, answer = view, self._projector.answer(view, steps)
         if steps:
             frames = list(answer["frames"].values())
             self.problem = frames[0].get("problem") if frames else None
-        controls = self.board.controls.items()
+        return answer
+
+    def _tell_observers(self, view: View) -> None:
+        """An observer may raise an error. The player must still get its picture."""
+        run, controls = self._projector.run, self.board.controls.items()
         settings = {name: control.keys[view.positions[name]] for name, control in controls}
         settings |= {name: list(map(from_json, view.edits)) for name in self.board.editable}
-        self.view = view
         step = step_in(run, view.step) if run else 0
         for name, value in {"settings": settings, "reveal": view.reveal, "step": step}.items():
             if self.view is view:  # an observer may have moved on
                 self._mirroring = True
                 setattr(self, name, value)
-        return answer
 
     def _on_request(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         """A request with no view comes from a player that has just opened, perhaps on a reload."""
         with LOCK:
-            if "view" not in request:
-                answer = {"view": vars(self.view)}
-            elif request["ahead"]:
-                answer = self._projector.answer(View(**request["view"]), request["steps"])
+            moved = "view" in request and not request["ahead"]
+            if "view" in request:
+                look = self._look_at if moved else self._projector.answer
+                answer = look(View(**request["view"]), request["steps"])
             else:
-                answer = self._look_at(View(**request["view"]), request["steps"])
-            self.send({"id": request["id"], "answer": json.dumps(answer, separators=(",", ":"))})
+                answer = {"view": vars(self.view)}
+            try:
+                if moved:
+                    self._tell_observers(self.view)
+            finally:
+                text = json.dumps(answer, separators=(",", ":"))
+                self.send({"id": request["id"], "answer": text})
 
     def close(self) -> None:
         """Free the widget, its run and its figures."""

@@ -21,10 +21,12 @@ from ..datasets import Dataset
 from ..language import phrase, say
 from ..numerics.arrays import Floats
 from ..plots import Run, Scene, unscored
-from ..plots.layout import Columns
+from ..plots.layout import Columns, sized
+from ..plots.plane import classes_of
 from ..plots.touchable import planes
 from .controls import Choice, Editable, Slider
 from .explorer import Explorer
+from .saving import read_points
 
 WINDOW = np.array([(-3.6, -2.7), (3.6, 2.7)])
 SHAPES: dict[str, Callable[[], Dataset]] = {
@@ -123,6 +125,7 @@ def _beside(ax: Axes, scene: Scene) -> None:
 
 
 ALONE: Columns = [_titled, [unscored.class_counts, unscored.changed_curve]]
+MANY_CLASSES: Columns = [sized(2)(partial(_titled)), unscored.class_counts, unscored.changed_curve]
 PAIR: Columns = [_titled, _beside]
 
 
@@ -140,7 +143,7 @@ def _caption(scene: Scene) -> str:
 def _own(data: Any) -> Dataset:
     """A student's points, in a box with one scale if their two columns seem to share a unit."""
     if isinstance(data, str | os.PathLike):
-        data = datasets.from_frame(datasets.read_table(data), "label")
+        data = read_points(data)
     if not isinstance(data, Dataset) or not isinstance(data.X, np.ndarray) or data.X.shape[1] != 2:
         raise ValueError(
             "sandbox takes a Dataset of two columns, or the name of a CSV file that it saved. "
@@ -148,7 +151,9 @@ def _own(data: Any) -> Dataset:
         )
     spans = np.ptp(data.X, axis=0)
     if data.window is None and 0 < spans.max() <= 3 * spans.min():
-        return replace(data, window=_box(data) + np.outer((-0.1, 0.1), spans))
+        drawn_here = (np.abs(data.X) <= WINDOW[1]).all() and (spans > WINDOW[1]).any()
+        fitted = _box(data) + np.outer((-0.1, 0.1), spans)
+        return replace(data, window=WINDOW if drawn_here else fitted)
     return data
 
 
@@ -175,9 +180,10 @@ def sandbox(data: Any = None, *, presets: Mapping | None = None) -> Explorer:
         phrase("method"): Choice(list(METHODS), start="graph"),
         phrase("beside"): Choice([phrase("nothing"), *METHODS]),
     }
+    alone = ALONE if len(classes_of(like)) <= 6 else MANY_CLASSES
     return Explorer(
         drawn,
-        lambda run: PAIR if run.rivals else ALONE,
+        lambda run: PAIR if run.rivals else alone,
         _caption,
         controls | SETTINGS,  # type: ignore[arg-type]
         presets=presets,

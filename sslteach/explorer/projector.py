@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from ..datasets import Dataset
+from ..language import say
 from ..numerics.threads import one_thread
 from ..plots.scene import Run
 from .faults import fault
@@ -18,6 +19,17 @@ LUCK_PATIENCE = 0.1
 
 def step_in(run: Run, step: int) -> int:
     return run.last if step < 0 else min(step, run.last)
+
+
+def _lack_of_labels(data: Dataset | None, error: Exception) -> dict[str, str]:
+    """Other words for an algorithm's refusal, if the reader's edits have left it one class."""
+    if data is None or not isinstance(error, ValueError) or len(set(data.y[~data.unlabeled])) > 1:
+        return {}
+    counts = say(
+        "{n} points, {labels} of them labeled.", n=len(data.y), labels=(~data.unlabeled).sum()
+    )
+    cure = say("The method needs labels from at least two classes. Label a point, or undo.")
+    return {"problem": f"{counts} {cure}", "line": ""}
 
 
 class Projector:
@@ -38,7 +50,7 @@ class Projector:
                 self.data = self.board.data(view.positions, view.edits)
                 self.run = self.board.run_on(self.data, view.positions)
             except Exception as error:
-                self.fault = fault(error)
+                self.fault = fault(error) | _lack_of_labels(self.data, error)
             self._loaded = view.positions, view.edits
         return self.run
 
@@ -83,8 +95,8 @@ class Projector:
         return answer
 
     def _luck_answers(self, view: View) -> Iterator[dict[str, Any]]:
-        total, start = len(self.board.controls["seed"].values), perf_counter()
         try:
+            total, start = len(self.board.controls["seed"].values), perf_counter()
             for done, tallies in enumerate(tallies_so_far(self.board, view), start=1):
                 if done == total:
                     yield {"frames": {"luck": luck_frame(tallies, view.positions["seed"])}}

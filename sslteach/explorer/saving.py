@@ -3,6 +3,7 @@
 from base64 import b64encode
 from hashlib import sha256
 from io import BytesIO
+from os import PathLike
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +11,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from ..datasets import Dataset
+from ..datasets import Dataset, from_frame, read_table
+from ..datasets.cells import blank, find_column, key
 from ..language import ENGLISH, speaking
 from ..plots.pictures import encode, picture
 from ..plots.scene import Run, Scene
@@ -55,6 +57,21 @@ def save_points(data: Dataset, path: Path) -> None:
     )
     table["label"] = ["" if k < 0 else data.name_of(k) for k in data.y]
     table.to_csv(path, index=False, encoding="utf-8-sig")  # the mark tells Excel the encoding
+
+
+def read_points(path: str | PathLike) -> Dataset:
+    """What `save_points` wrote. Unlike other tables, a drawing may not have two classes yet."""
+    table = read_table(path)
+    label = table.columns[find_column(table, "label")]
+    measured = table.columns.drop(label) if table.shape[1] == 3 else ()
+    given = set(map(key, table[label][~blank(table[label])]))
+    lacking = [name for name in Dataset.class_names if name not in given][: max(0, 2 - len(given))]
+    stand_ins = [table.head(1).assign(**{label: name}) for name in lacking]
+    data = from_frame(
+        pd.concat([table, *stand_ins], ignore_index=True), label, measurements=measured
+    )
+    rows = slice(len(data.y) - len(lacking))
+    return Dataset(data.X[rows], data.y[rows], data.y[rows], data.class_names, data.feature_names)
 
 
 @course_style()

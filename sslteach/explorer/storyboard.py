@@ -10,6 +10,7 @@ import numpy as np
 
 from ..datasets import Dataset
 from ..language import say
+from ..numerics.arrays import Floats
 from ..plots.layout import Columns
 from ..plots.numbers import Numbers, point_numbers, written, written_rows
 from ..plots.painter import Painter
@@ -193,14 +194,13 @@ class Storyboard:
         data, rows = plane.data, len(plane.data.y)
         X = np.asarray(data.X[:, plane.columns], dtype=float)
         touchable = editing is not None and np.array_equal(data.X, editing.X[:rows])
-        places = X.ravel().tolist()
         return {
             "columns": plane.columns,
             "axes": [
                 str(data.feature_names[c]) for c in plane.columns if c < len(data.feature_names)
             ],
             "matrix": matrix.ravel().tolist(),
-            "X": places if touchable else [float(f"{x:.5g}") for x in places],
+            "X": (X if touchable else _rounded(X)).ravel().tolist(),
             "rows": None if plane.rows is None else plane.shown,
             "y": data.y.tolist(),
             "truth": data.truth.tolist() if scene.reveal else None,
@@ -213,6 +213,15 @@ class Storyboard:
             for name, values in self.hover(scene).items()
             if len(values) > max(rows, default=0)
         ]
+
+
+def _rounded(X: Floats) -> Floats:
+    """Each column to a ten-thousandth of its range, which is finer than a pixel and short to send."""
+    spans = np.ptp(X, axis=0) if len(X) else ()
+    for column, span in zip((X := X.copy()).T, spans):
+        if 1e-15 < span < 1e15:
+            column.round(5 - int(np.ceil(np.log10(span))), out=column)
+    return X
 
 
 def class_looks(data: Any) -> list[dict[str, Any]]:

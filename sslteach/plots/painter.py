@@ -4,17 +4,25 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cbook import is_math_text
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 
 from .layout import Columns, Place, places
-from .recorder import Mark, Recorder
+from .recorder import Mark, Recorder, formula
 from .scene import Scene
 from .slate import Slate, marks_on
-from .style import course_style
+from .style import STYLE, course_style
 from .touchable import Plane, planes
 
 REMEMBERED = 32  # sets of empty axes, for each panel
+
+
+def _entry(label: str, swatch: list[Mark]) -> dict[str, Any]:
+    """The browser sets plain words itself. A formula is sent as its outline."""
+    if not is_math_text(label):
+        return {"text": label.replace(r"\$", "$"), "marks": swatch}
+    return {"text": label, "marks": swatch, "formula": formula(label, STYLE["legend.fontsize"])}
 
 
 class Tile:
@@ -88,17 +96,19 @@ class Tile:
 
     def _legend(self, ax: Axes) -> list[dict[str, Any]]:
         """Each entry's words and sample. The browser sets them in rows, to its own width."""
-        entries = []
+        entries = {}
         for each in ax.figure.axes:
             if (own := each.get_legend()) is not None:
                 handles, labels = own.legend_handles, [text.get_text() for text in own.texts]
+                if title := own.get_title().get_text():
+                    entries[title, ""] = _entry(title, [])
                 own.remove()
             else:
                 handles, labels = each.get_legend_handles_labels()  # type: ignore[assignment]
             for handle, label in zip(handles, labels):
-                text = label.replace(r"\$", "$")
-                entries.append({"text": text, "marks": self._swatch(ax, handle)})
-        return entries
+                swatch = self._swatch(ax, handle)
+                entries[label, str(swatch)] = _entry(label, swatch)  # a repeat is listed once
+        return list(entries.values())
 
     def _swatch(self, ax: Axes, handle: Any) -> list[Mark]:
         key: tuple = ()

@@ -67,6 +67,13 @@ def _measure(text: str, font: FontProperties, ismath: Any) -> tuple[float, float
         return _RULER.get_text_width_height_descent(text, font, ismath)
 
 
+@lru_cache(maxsize=256)
+def formula(text: str, size: float) -> Mark:
+    """The outline of a text with mathematics in it, and how far it reaches, in points."""
+    outline = TextPath((0, 0), text, size)
+    return _outline(outline, Affine2D()) | {"reach": round(outline.vertices[:, 0].max(initial=0))}
+
+
 @lru_cache(maxsize=4)
 def _png(pixels: bytes, width: int, height: int) -> str:
     image = Image.frombytes("RGBA", (width, height), pixels)

@@ -71,6 +71,8 @@ class Slate:
 
     def wipe(self) -> None:
         ax = self.ax
+        for mark in list(ax.collections):  # first, since contours take their labels with them
+            mark.remove()
         for mark in marks_on(ax):
             mark.remove()
         ax.containers.clear()

@@ -37,7 +37,7 @@ STYLE: dict[Any, Any] = {
     "axes.labelpad": 2,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.formatter.useoffset": False,
+    "axes.formatter.offset_threshold": 6,  # an offset only for such numbers as timestamps
     "xtick.labelsize": 11,
     "ytick.labelsize": 11,
     "lines.linewidth": 2,

@@ -76,6 +76,7 @@ function createButtons(script, actions) {
   });
   const toggles = Object.fromEntries(["reveal", "luck", "readout"].map((name) =>
     [name, button("toggle", words[name], "", () => actions.toggle(name))]));
+  for (const toggle of Object.values(toggles)) toggle.hidden = true; // until a run offers it
   const fullScreen = round("fullScreen", actions.fullScreen);
   fullScreen.hidden = !document.fullscreenEnabled;
 
@@ -89,9 +90,11 @@ function createButtons(script, actions) {
     element("div.row", {}, ...Object.values(toggles),
       button("plain", words.reset, words.resetHint, actions.reset), fullScreen));
 
+  let unused = [];
   function update(state) {
     const { view, run, step, playing } = state;
-    for (const control of controls) control.update(view, run.unused ?? []);
+    unused = run.unused ?? unused; // a failure must not move the picture from under the pointer
+    for (const control of controls) control.update(view, unused);
     toolbar?.update(state);
     script.presets.forEach((preset, i) => press(presets[i], state.isAt(preset.view)));
     if (play.title !== words[playing ? "pause" : "play"]) {

@@ -21,7 +21,8 @@ function legendRows(context, entries, width, zoom) {
   context.font = `${LEGEND.size * zoom}px ${FONT}`;
   const rows = [];
   for (const entry of entries) {
-    const wide = (LEGEND.sample + LEGEND.gap) * zoom + context.measureText(entry.text).width;
+    const words = entry.formula ? entry.formula.reach * LEGEND.point * zoom : context.measureText(entry.text).width;
+    const wide = (LEGEND.sample + LEGEND.gap) * zoom + words;
     if (!rows.length || rows.at(-1).width + wide > width) rows.push({ width: 0, entries: [] });
     rows.at(-1).entries.push({ ...entry, offset: rows.at(-1).width });
     rows.at(-1).width += wide;
@@ -117,7 +118,7 @@ function drawLegend(context, { legend, rect, zoom, title, x, y, width }) {
   legend.forEach((row, r) => {
     const baseline = y - title - (LEGEND.row * (legend.length - 1 - r) + 5) * zoom;
     const start = Math.max(rect.x, x + width + LEGEND.gap * zoom - row.width);
-    for (const { text, marks, offset } of row.entries) {
+    for (const { text, formula, marks, offset } of row.entries) {
       const unit = (LEGEND.point * zoom) / 10; // a sample is laid out in points
       const place = (across, up) => [start + offset + across * unit, baseline - up * unit];
       for (const mark of marks) {
@@ -127,7 +128,9 @@ function drawLegend(context, { legend, rect, zoom, title, x, y, width }) {
       }
       context.font = `${LEGEND.size * zoom}px ${FONT}`;
       context.fillStyle = "#222";
-      context.fillText(text, start + offset + LEGEND.sample * zoom, baseline);
+      const left = start + offset + LEGEND.sample * zoom;
+      if (formula) context.fill(outlineOf(formula, (across, up) => [left + across * unit, baseline - up * unit]));
+      else context.fillText(text, left, baseline);
     }
   });
 }

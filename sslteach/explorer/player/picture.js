@@ -3,7 +3,7 @@
 /* exported createPicture */
 
 const NOMINAL = { width: 880, height: 390 };
-const NARROW = { below: 560, zoom: 0.8, plane: 205, alone: 150, stacked: 62 };
+const NARROW = { below: 560, zoom: 0.8, plane: 205, alone: 150, stacked: 62, row: 15 };
 
 function sideBySide(context, tiles, width, height) {
   const zoom = Math.max(0.85, Math.min(width / NOMINAL.width, height / NOMINAL.height));
@@ -27,7 +27,8 @@ function oneAboveAnother(context, tiles, width) {
     const stacked = tiles.some((other) => other !== tile && other.column === tile.column);
     const large = tile.rigid || tile.planes.length || tiles.length === 1;
     const roomy = fitIn(1000);
-    const axes = Math.min(roomy.height, NARROW[stacked ? "stacked" : large ? "plane" : "alone"]);
+    const named = NARROW.row * tile.scenery.filter((mark) => mark.align === "right").length; // up its side
+    const axes = Math.min(roomy.height, Math.max(named, NARROW[stacked ? "stacked" : large ? "plane" : "alone"]));
     const margins = roomy.title + (tile.margins[1] + 20 * roomy.legend.length) * NARROW.zoom;
     const fit = fitIn(axes + margins);
     y += axes + margins;

@@ -187,7 +187,10 @@ function createPlayer(host, script, source) {
   return {
     root,
     reel,
-    show: stopping(reel.show),
+    show: stopping((view, answer) => {
+      if (reel.held && !same(view.edits, reel.view.edits)) remember();
+      return reel.show(view, answer);
+    }),
     close() {
       setPlaying(false);
       reel.closed = true;

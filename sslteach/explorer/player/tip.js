@@ -5,7 +5,11 @@
 function fillTip(tip, { plane, row }, classes, words) {
   const name = (k) => classes.find(({ label }) => label === k)?.name ?? k;
   const label = plane.y[row] < 0 ? words.unlabeled : say(words.given, { name: name(plane.y[row]) });
-  const place = plane.point(row).map((x) => String(Number(x.toPrecision(4))).replace("-", "−"));
+  const place = plane.point(row).map((x, axis) => {
+    const pixel = 1 / Math.abs(plane.matrix[4 * axis]); // far from 0, four figures would tell no points apart
+    const figures = clamp(Math.ceil(Math.log10(Math.abs(x) / pixel)), 4, 15);
+    return String(Number(x.toPrecision(figures))).replace("-", "−");
+  });
   const lines = [
     ...plane.axes.map((axis, i) => [axis, place[i]]),
     ...plane.numbers.map(([symbol, values]) => [symbol, values[row]]),
