@@ -104,6 +104,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         copy_lessons(folder, originals)
     except OSError as error:
         parser.exit(1, f"sslteach: cannot write the lessons to {folder}: {error.strerror}\n")
-    trust(originals)
+    try:
+        trust(originals)
+    except OSError as error:  # the copies are whole, and run without it
+        print(f"Jupyter could not record the lessons as trusted: {error}")
     if chosen.command == "lab":
         open_lab(options)

@@ -57,6 +57,14 @@ def test_a_copy_is_trusted_as_it_was_shipped_and_not_once_it_differs(tmp_path):
     assert not notary.check_signature(notebook)
 
 
+def test_copy_works_where_jupyter_cannot_keep_its_records(tmp_path, monkeypatch, capsys):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "file" / "jupyter"))
+    main(["copy", str(tmp_path)])
+    assert "could not record" in capsys.readouterr().out
+    assert len(list(tmp_path.glob("*.ipynb"))) == len(lessons())
+
+
 def test_an_untouched_lesson_is_replaced_by_its_revision(tmp_path, hand_out):
     hand_out("first")
     assert hand_out("second").startswith("updated")
