@@ -114,6 +114,17 @@ def test_without_its_kernel_steps_still_play_and_one_sentence_says_why(opener, e
     close_notebook(page)
 
 
+def test_a_kernel_that_stops_in_the_middle_of_an_answer_is_noticed(opener):
+    page = opener("stopped.ipynb")
+    slow = "lambda data, rounds: time.sleep(rounds - 4) or fit(data, rounds)"
+    player = show(page, "import time", f"make({slow})")
+    slider(player, "rounds").fill("3")
+    page.evaluate(f"async () => {{ await {KERNEL}.shutdown(); }}")
+    expect(player.locator(".ssl-notice")).to_contain_text("The kernel has stopped")
+    expect(slider(player, "rounds")).to_have_value("0")
+    close_notebook(page)
+
+
 def test_players_come_back_after_a_reload_and_stills_after_the_kernel_has_gone(opener):
     page = opener("saved.ipynb")
     player = show(page, *["make()"] * 5)

@@ -39,6 +39,7 @@ function kernelSource(model) {
       pending.set(id, resolve);
       return model.send({ id, ...request });
     }),
+    ping() { return this.ask({}); },
     lose() { alive = false; },
   };
 }

@@ -83,7 +83,7 @@ function createReel(source, opening, onChange) {
     const request = !flight && !reel.closed && nextRequest();
     if (!request) return;
     const mine = (flight = { since: performance.now() });
-    const alarm = setTimeout(() => flight === mine && complain("silent"), SILENT_MS);
+    watch(mine, SILENT_MS);
     told = reel.view;
     try {
       const answer = await source.ask(request);
@@ -93,10 +93,19 @@ function createReel(source, opening, onChange) {
     } catch {
       lose();
     }
-    clearTimeout(alarm);
     if (flight === mine) flight = null;
     refresh();
     if (reel.trouble !== "gone") pump();
+  }
+
+  // A source that dies with a request in hand never answers it. Only a new one finds that out.
+  function watch(request, patience) {
+    setTimeout(() => {
+      if (flight !== request || reel.closed) return;
+      complain("silent");
+      source.ping?.().catch(lose);
+      watch(request, 2 * patience);
+    }, patience);
   }
 
   function complain(trouble) {
