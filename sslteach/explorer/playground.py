@@ -130,10 +130,7 @@ PAIR: Columns = [_titled, _beside]
 
 
 def _caption(scene: Scene) -> str:
-    data = scene.data
-    counts = say(
-        "{n} points, {labels} of them labeled.", n=len(data.y), labels=(~data.unlabeled).sum()
-    )
+    counts = unscored.head_count(scene.data)
     for rival in scene.run.rivals.values():
         differ = np.count_nonzero(rival.at(scene.t).step.labels != scene.step.labels)
         return " ".join([counts, say("The two methods disagree on {n}.", n=differ)])

@@ -9,6 +9,7 @@ from ..datasets import Dataset
 from ..language import say
 from ..numerics.threads import one_thread
 from ..plots.scene import Run
+from ..plots.unscored import head_count
 from .faults import fault
 from .luck import luck_frame, tallies_so_far
 from .storyboard import Storyboard, View, class_looks
@@ -25,11 +26,8 @@ def _lack_of_labels(data: Dataset | None, error: Exception) -> dict[str, str]:
     """Other words for an algorithm's refusal, if the reader's edits have left it one class."""
     if data is None or not isinstance(error, ValueError) or len(set(data.y[~data.unlabeled])) > 1:
         return {}
-    counts = say(
-        "{n} points, {labels} of them labeled.", n=len(data.y), labels=(~data.unlabeled).sum()
-    )
     cure = say("The method needs labels from at least two classes. Label a point, or undo.")
-    return {"problem": f"{counts} {cure}", "line": ""}
+    return {"problem": f"{head_count(data)} {cure}", "line": ""}
 
 
 class Projector:

@@ -217,9 +217,9 @@ class Storyboard:
 
 def _rounded(X: Floats) -> Floats:
     """Each column to a ten-thousandth of its range, which is finer than a pixel and short to send."""
-    spans = np.ptp(X, axis=0) if len(X) else ()
-    for column, span in zip((X := X.copy()).T, spans):
-        if 1e-15 < span < 1e15:
+    X = X.copy()
+    for column in X.T:
+        if len(column) and 1e-15 < (span := np.ptp(column)) < 1e15:
             column.round(5 - int(np.ceil(np.log10(span))), out=column)
     return X
 

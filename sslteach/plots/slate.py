@@ -41,7 +41,7 @@ def _lettering(text: Text) -> tuple:
     return hash(text.get_fontproperties()), text.get_rotation(), alignment, shade
 
 
-def _style(ax: Axes) -> list:
+def _style(ax: Axes, titles: list[Text]) -> list:
     """What a panel can set, and wiping does not undo."""
     style: list = [ax.get_position(original=True).bounds, ax.get_box_aspect(), ax.get_adjustable()]
     style += [ax.get_anchor(), ax.margins(), ax.get_frame_on(), ax.get_axisbelow()]
@@ -49,7 +49,7 @@ def _style(ax: Axes) -> list:
         style += [axis.get_tick_params("major"), axis.get_tick_params("minor"), axis.get_visible()]
         style += [axis.get_label_position(), axis.labelpad, _lettering(axis.label)]
         style += [{_lettering(tick.label1) for tick in axis.majorTicks}]
-    return style
+    return [*style, *map(_lettering, titles)]
 
 
 class Slate:
@@ -64,10 +64,7 @@ class Slate:
         ax.patch.get_transform = lambda: ax.transAxes  # type: ignore[method-assign]
         self._frame = [ax.patch, *ax.spines.values()]
         self._titles = [child for child in ax.get_children() if isinstance(child, Text)]
-        self._usual_tickers, self._usual_style = _tickers(ax), self._styles()
-
-    def _styles(self) -> list:
-        return [*_style(self.ax), *map(_lettering, self._titles)]
+        self._usual_tickers, self._usual_style = _tickers(ax), _style(ax, self._titles)
 
     def wipe(self) -> None:
         ax = self.ax
@@ -99,7 +96,8 @@ class Slate:
         extras = len(ax.figure.axes) > 1 or ax.child_axes or ax.figure.texts or ax.figure.legends
         if extras or ax.xaxis.have_units() or ax.yaxis.have_units():
             return False
-        return not any(part.stale for part in self._frame) and self._styles() == self._usual_style
+        reframed = any(part.stale for part in self._frame)
+        return not reframed and _style(ax, self._titles) == self._usual_style
 
     def look(self) -> tuple:
         """What decides how the empty axes look, if they can be wiped."""

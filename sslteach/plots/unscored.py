@@ -107,6 +107,12 @@ def row_names(data: Any) -> dict[str, Any]:
     return names
 
 
+def head_count(data: Any) -> str:
+    return say(
+        "{n} points, {labels} of them labeled.", n=len(data.y), labels=(~data.unlabeled).sum()
+    )
+
+
 def changes_caption(scene: Scene) -> str:
     """What the step changed, and its error on whatever rows can be scored."""
     data, labels = scene.data, np.asarray(scene.step.labels)
